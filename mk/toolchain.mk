@@ -8,7 +8,7 @@ endif
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
     $(if $(WERROR),-Werror)
 SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-LANGUAGE_FLAGS := -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/generated
+LANGUAGE_FLAGS := -std=c11 -D_GNU_SOURCE -I.
 ALL_CFLAGS := $(LANGUAGE_FLAGS) -pthread -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) \
     $(SANITIZER_FLAGS) $(CPPFLAGS) $(CFLAGS)
 ALL_LDFLAGS := -pthread $(SANITIZER_FLAGS) $(LDFLAGS)
@@ -37,6 +37,7 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 for_this_build = $(filter-out $(if $(NVCC),%_absent.c,%.cu),$(1))
 # Prints the command with V=1, and a short line otherwise.
 say = $(if $(V),,@echo '  $(1) $(or $(2),$@)';)
+replace_if_changed = cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 .PHONY: FORCE compiler-packages
 compiler-packages:
@@ -46,7 +47,7 @@ compiler-packages:
 $(BUILD)/settings: FORCE | compiler-packages
 	@mkdir -p $(@D)
 	@echo '$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(NVCC) $(NVCC_FLAGS)' > $@.new
-	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+	@$(replace_if_changed)
 
 $(BUILD)/obj/%.c.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D)

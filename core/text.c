@@ -1,0 +1,171 @@
+#include "core/text.h"
+
+#include "core/memory.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* 0 if no well-formed character starts here. */
+static size_t utf8_length(const unsigned char *bytes)
+{
+    if (bytes[0] < 0x80) {
+        return 1;
+    }
+    if (bytes[0] < 0xc2 || bytes[0] > 0xf4) {
+        return 0;
+    }
+    size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    unsigned code = bytes[0] & 0xffU >> (length + 1);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (bytes[i] & 0x3f);
+    }
+    bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
+    return overlong || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0 : length;
+}
+
+char *text_as_utf8(const char *text)
+{
+    char *copy = allocate(strlen(text) + 1, 3);
+    for (char *end = copy; *text;) {
+        size_t length = utf8_length((const unsigned char *)text);
+        end = length ? mempcpy(end, text, length) : stpcpy(end, "\xef\xbf\xbd");
+        text += length ? length : 1;
+    }
+    return copy;
+}
+
+/* How many bytes from here a terminal would act on instead of showing. */
+static size_t control_length(const unsigned char *bytes)
+{
+    if (bytes[0] == 0x1b && bytes[1] == '[') {
+        size_t length = 2;
+        while (bytes[length] >= 0x20 && bytes[length] < 0x40) {
+            length++;
+        }
+        return length + (bytes[length] >= 0x40 && bytes[length] < 0x7f);
+    }
+    if (bytes[0] == 0xc2 && bytes[1] < 0xa0) {
+        return 2;
+    }
+    return (bytes[0] < 0x20 && bytes[0] != '\n' && bytes[0] != '\t') || bytes[0] == 0x7f;
+}
+
+static char *without_controls(const char *text)
+{
+    char *clean = text_as_utf8(text);
+    char *end = clean;
+    for (const char *next = clean; *next;) {
+        size_t skipped = control_length((const unsigned char *)next);
+        if (skipped) {
+            next += skipped;
+        } else {
+            *end++ = *next++;
+        }
+    }
+    *end = '\0';
+    return clean;
+}
+
+void text_write_plain(FILE *out, const char *text, const char *line_break)
+{
+    char *clean = without_controls(text);
+    for (const char *next = clean; *next; next++) {
+        if (*next == '\n') {
+            fputs(line_break, out);
+        } else {
+            fputc(*next, out);
+        }
+    }
+    free(clean);
+}
+
+void text_write_markdown(FILE *out, const char *text)
+{
+    char *clean = without_controls(text);
+    for (const char *next = clean; *next; next++) {
+        if (strchr("\\`*_[]<>|~&$!#", *next)) {
+            fputc('\\', out);
+        }
+        fputc(*next == '\n' ? ' ' : *next, out);
+        /* Forges find mentions, references, emoji and links after unescaping, so break them up. */
+        bool www = next - clean >= 2 && strncasecmp(next - 2, "www.", 4) == 0;
+        if ((strchr("@#:", *next) && next[1] != ' ' && next[1] != '\0') || www) {
+            fputs("&#8288;", out);
+        }
+    }
+    free(clean);
+}
+
+void text_write_code_block(FILE *out, const char *text)
+{
+    char *clean = without_controls(text);
+    size_t fence_length = 3;
+    for (const char *run = clean; (run = strchr(run, '`'));) {
+        size_t length = strspn(run, "`");
+        fence_length = length >= fence_length ? length + 1 : fence_length;
+        run += length;
+    }
+    char *fence = memset(allocate(fence_length + 1, 1), '`', fence_length);
+    fprintf(out, "%stext\n%s\n%s\n", fence, clean, fence);
+    free(fence);
+    free(clean);
+}
+
+void text_write_shell_word(FILE *out, const char *word)
+{
+    static const char safe[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:%@";
+    if (*word && word[strspn(word, safe)] == '\0') {
+        fputs(word, out);
+        return;
+    }
+    fputc('\'', out);
+    for (; *word; word++) {
+        if (*word == '\'') {
+            fputs("'\\'", out);
+        }
+        fputc(*word, out);
+    }
+    fputc('\'', out);
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Levenshtein's, over the first 63 bytes of each. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t row[64];
+    size_t a_length = strnlen(a, COUNT_OF(row) - 1);
+    size_t b_length = strnlen(b, COUNT_OF(row) - 1);
+    for (size_t j = 0; j < COUNT_OF(row); j++) {
+        row[j] = j;
+    }
+    for (size_t i = 1; i <= a_length; i++) {
+        size_t diagonal = row[0];
+        row[0] = i;
+        for (size_t j = 1; j <= b_length; j++) {
+            size_t replaced = diagonal + (a[i - 1] != b[j - 1]);
+            diagonal = row[j];
+            row[j] = least(replaced, least(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[b_length];
+}
+
+void choices_add(struct choices *choices, const char *word)
+{
+    size_t distance = edit_distance(choices->typed, word);
+    if (!choices->nearest || distance < choices->distance) {
+        choices->nearest = word;
+        choices->distance = distance;
+    }
+    size_t used = strlen(choices->list);
+    snprintf(choices->list + used, sizeof choices->list - used, "%s%s", used ? ", " : "", word);
+}

@@ -1,0 +1,25 @@
+/* One try at a report on this host: runs its trials and stores each block as it ends. */
+#ifndef RUNNER_ATTEMPT_H
+#define RUNNER_ATTEMPT_H
+
+#include "runner/loop.h"
+#include "store/store.h"
+
+/* Fill in the store, what is known of the report, and the progress callback; zero the rest. */
+struct attempt {
+    struct store *store;
+    struct report report;
+    void (*on_progress)(const struct progress *progress);
+
+    struct trial **trials; /* those measured so far */
+    size_t trial_count;
+};
+
+/* Takes the trial, also on failure. The report is recorded with its first trial. */
+int attempt_measure(struct attempt *attempt, struct trial *trial, const struct arm *arms,
+                    struct error *error);
+
+/* Closes the store too. */
+void attempt_close(struct attempt *attempt);
+
+#endif

@@ -14,6 +14,7 @@ include mk/toolchain.mk
 include mk/libgrind.mk
 include mk/abbench.mk
 include mk/tests.mk
+include mk/lint.mk
 include mk/dist.mk
 
 .PHONY: all run clean

@@ -22,9 +22,6 @@ struct loop {
 static void show_progress(struct loop *loop)
 {
     struct progress *progress = &loop->progress;
-    if (loop->phase_executions > 0 && loop->phase_executions % SIDES == 0) {
-        loop->seconds_per_execution = seconds_since(loop->phase_started) / loop->phase_executions;
-    }
     double allowed = fmax(0, loop->trial->plan.max_time - seconds_since(loop->phase_started));
     double needed = loop->seconds_per_execution * (progress->planned - progress->done);
     progress->seconds_left = needed > allowed ? allowed : needed;
@@ -56,7 +53,10 @@ static int execute(struct loop *loop, enum side side, uint32_t seed, struct samp
         return fail(failure, "%c: %s", side_letter(side), failure->message);
     }
     loop->progress.done++;
-    loop->phase_executions++;
+    /* Over whole pairs, since one arm may take far longer than the other. */
+    if (++loop->phase_executions % SIDES == 0) {
+        loop->seconds_per_execution = seconds_since(loop->phase_started) / loop->phase_executions;
+    }
     return 0;
 }
 

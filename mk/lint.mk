@@ -1,5 +1,5 @@
 LINT_PACKAGES := clang-format clang-tidy shellcheck flake8
-LINTED_C := $(filter-out tests/data/%,$(wildcard */*.c */*/*.c))
+LINTED_C := $(filter-out tests/data/% build/%,$(wildcard */*.c */*/*.c))
 LINTED_CUDA := $(if $(NVCC),$(wildcard */*/*.cu))
 CUDA_INCLUDE_DIRS = $(shell $(NVCC) --dryrun probe.o 2>&1 | sed -n 's/^.\$$ INCLUDES=//p' | \
     tr -d '"' | sed 's/-I/-isystem /g')

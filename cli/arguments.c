@@ -1,12 +1,14 @@
 #include "cli/arguments.h"
 
-#include "core/memory.h"
+#include "core/benchmark.h"
 #include "core/parse.h"
 #include "core/phrases.h"
 #include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { HELP_COLUMN = 22 };
 
 struct option_list {
     struct option *items;
@@ -18,13 +20,45 @@ static void add_option(struct option_list *list, struct option option)
     *(struct option *)APPEND(list->items, list->count) = option;
 }
 
+static const struct option sandbox_options[] = {
+    {"sandbox", "[bwrap|none]", "run everything inside bubblewrap"},
+    {"sandbox_mount", "PATH", "show this read-only inside; may be repeated"},
+    {"sandbox_env", "NAME", "pass this variable inside; may be repeated"},
+    {"sandbox_network", NULL, "let builds, and only builds, use the network"},
+    {"sandbox_memory", "SIZE", "limit inside (default: nine tenths of the host's)"},
+    {"sandbox_processes", "N", "limit on processes and threads inside (default 4096)"},
+    {"cache", "DIR", "for builds and work (default $XDG_CACHE_HOME/abbench)"},
+    {0},
+};
+
+static void add_options(struct option_list *list, const struct option *table)
+{
+    for (; table && table->name; table++) {
+        add_option(list, *table);
+    }
+}
+
+static void add_settings(struct option_list *list, const struct setting *table)
+{
+    for (; table->key; table++) {
+        if (table->help) {
+            add_option(list, (struct option){table->key, table->value_name, table->help});
+        }
+    }
+}
+
 static struct option_list options_of(const struct command *command)
 {
     struct option_list list = {0};
-    for (const struct option *own = command->options; own && own->name; own++) {
-        add_option(&list, *own);
+    if (command->shared_options & TAKES_BENCHMARK) {
+        add_settings(&list, benchmark_settings_table);
+        add_settings(&list, arm_settings_table);
     }
-    if (command->shared_options == MEASURES) {
+    add_options(&list, command->options);
+    if (command->shared_options & TAKES_SANDBOX) {
+        add_options(&list, sandbox_options);
+    }
+    if (command->shared_options & TAKES_PLAN) {
         for (const struct plan_setting *setting = plan_settings; setting->key; setting++) {
             add_option(&list, (struct option){setting->key, setting->value_name, setting->help});
         }
@@ -82,8 +116,17 @@ static int take_option(struct arguments *arguments, const struct option_list *li
     if (equals && !option->value_name) {
         return fail(error, "%s takes no value; leave out '%.80s'", typed.text, equals);
     }
-    const char *value = !option->value_name ? "" : equals ? equals + 1 : *++*words;
-    if (!value || (option->value_name && *value == '\0')) {
+    const char *given_value = equals ? equals + 1 : (*words)[1];
+    bool has_value = option->value_name;
+    if (has_value && *option->value_name == '[') {
+        const char *choices = option->value_name + 1;
+        has_value =
+            given_value &&
+            text_is_one_of(given_value, phrase_of("%.*s", (int)strlen(choices) - 1, choices).text);
+    }
+    const char *value = has_value ? given_value : equals ? NULL : "";
+    *words += has_value && !equals && value;
+    if (!value || (has_value && *value == '\0')) {
         return fail(error, "%s needs a value: %s %s", typed.text, typed.text, option->value_name);
     }
     struct given_option *given = APPEND(arguments->options, arguments->option_count);
@@ -167,15 +210,22 @@ int option_integer(uint64_t *value, const struct arguments *arguments, const cha
     return text && parse_integer(value, text, min, max, error) < 0 ? option_blame(name, error) : 0;
 }
 
-int option_split(char **key, const char **value, const char *text, struct error *error)
+int option_each_pair(const struct arguments *arguments, const char *name,
+                     int (*take)(void *data, const char *key, const char *value,
+                                 struct error *error),
+                     void *data, struct error *error)
 {
-    size_t length = strcspn(text, "=");
-    if (length == 0 || text[length] == '\0') {
-        return fail(error, "'%.80s' is not of the form KEY=VALUE", text);
+    size_t cursor = 0;
+    for (const char *text; (text = option_next(arguments, name, &cursor));) {
+        int length = (int)strcspn(text, "=");
+        int status =
+            length == 0 || text[length] == '\0'
+                ? fail(error, "'%.80s' is not of the form KEY=VALUE", text)
+                : take(data, phrase_of("%.*s", length, text).text, text + length + 1, error);
+        if (status < 0) {
+            return option_blame(name, error);
+        }
     }
-    *key = copy_text(text);
-    (*key)[length] = '\0';
-    *value = *key + length + 1;
     return 0;
 }
 
@@ -187,8 +237,10 @@ void command_write_help(FILE *out, const struct command *command)
     for (size_t i = 0; i < list.count; i++) {
         const struct option *option = &list.items[i];
         const char *value_name = option->value_name ? option->value_name : "";
-        fprintf(out, "  %-22s %s\n",
-                phrase_of("%s %s", as_typed(option->name).text, value_name).text, option->help);
+        struct phrase usage = phrase_of("%s %s", as_typed(option->name).text, value_name);
+        bool fits = strlen(usage.text) <= HELP_COLUMN;
+        fprintf(out, "  %-*s%s%*s %s\n", HELP_COLUMN, usage.text, fits ? "" : "\n",
+                fits ? 0 : HELP_COLUMN + 2, "", option->help);
     }
     free(list.items);
     if (command->write_more_help) {

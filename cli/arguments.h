@@ -13,7 +13,7 @@ enum exit_code { EXIT_DONE = 0, EXIT_REJECTED = 1, EXIT_USAGE = 2, EXIT_UNDECIDE
 /* A table of these ends with a NULL name. In a name, '_' stands for the '-' that users type. */
 struct option {
     const char *name;
-    const char *value_name; /* NULL for a flag */
+    const char *value_name; /* NULL for a flag; "[a|b]" for one of those words or none */
     const char *help;
 };
 
@@ -31,7 +31,14 @@ struct arguments {
 };
 
 /* The options that several commands share. */
-enum { TAKES_JSON = 1, TAKES_DB = 2, MEASURES = 4 | TAKES_DB | TAKES_JSON };
+enum {
+    TAKES_JSON = 1,
+    TAKES_DB = 2,
+    TAKES_PLAN = 4,
+    TAKES_SANDBOX = 8,
+    TAKES_BENCHMARK = 16,
+    MEASURES = TAKES_PLAN | TAKES_DB | TAKES_JSON
+};
 
 struct command {
     const char *name;
@@ -60,8 +67,11 @@ const char *option_next(const struct arguments *arguments, const char *name, siz
 int option_integer(uint64_t *value, const struct arguments *arguments, const char *name,
                    uint64_t min, uint64_t max, struct error *error);
 
-/* Splits KEY=VALUE. The caller frees *key, which *value points into. */
-int option_split(char **key, const char **value, const char *text, struct error *error);
+/* For an option that repeats, and takes KEY=VALUE. */
+int option_each_pair(const struct arguments *arguments, const char *name,
+                     int (*take)(void *data, const char *key, const char *value,
+                                 struct error *error),
+                     void *data, struct error *error);
 
 /* Puts the option's name before the error's message. Returns -1. */
 int option_blame(const char *name, struct error *error);

@@ -3,14 +3,18 @@
 #include "core/memory.h"
 #include "core/text.h"
 #include "core/version.h"
+#include "sys/git.h"
 #include "sys/interrupt.h"
+#include "sys/process.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command, &list_command, &show_command, &grind_command, &devices_command,
+    &run_command,  &compare_command, &suite_command,   &list_command,
+    &show_command, &grind_command,   &devices_command, &doctor_command,
 };
 
 static void write_usage(void)
@@ -75,6 +79,13 @@ static void *json_allocate(size_t size)
 
 int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], SUPERVISOR_ARGUMENT) == 0) {
+        supervisor_main();
+    }
+    if (argc == 2 && strcmp(argv[1], FETCH_ARGUMENT) == 0) {
+        return repo_fetch_main();
+    }
+    signal(SIGCHLD, SIG_DFL); /* if the parent ignored it, no child could be waited for */
     json_set_alloc_funcs(json_allocate, free);
     struct error error = {0};
     int status = dispatch(argc, argv, &error);

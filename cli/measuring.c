@@ -3,11 +3,13 @@
 #include "cli/database.h"
 #include "cli/output.h"
 #include "core/memory.h"
+#include "core/phrases.h"
 #include "core/report.h"
 #include "core/run_json.h"
 #include "core/text.h"
 #include "sys/clock.h"
 #include "sys/interrupt.h"
+#include "sys/turn.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,16 +80,29 @@ static int check_writable(const char *path, struct error *error)
     return 0;
 }
 
+static void announce_wait(pid_t holder)
+{
+    output_message(holder ? phrase_of("waiting for process %d, which is measuring", holder).text
+                          : "waiting for another process, which is measuring");
+}
+
+int measuring_take_turn(struct error *error)
+{
+    interrupt_catch();
+    turn_take(announce_wait);
+    return interrupt_requested() ? fail(error, "interrupted") : 0;
+}
+
 int measuring_begin(struct attempt *attempt, const struct arguments *arguments, struct error *error)
 {
     const char *markdown = option_value(arguments, "markdown");
     attempt->on_progress = output_progress;
     attempt->report.invocation = quoted_command_line(arguments->words);
-    interrupt_catch();
-    if (markdown && check_writable(markdown, error) < 0) {
+    if ((markdown && check_writable(markdown, error) < 0) ||
+        database_open(&attempt->store, arguments, STORE_CREATE, error) < 0) {
         return -1;
     }
-    return database_open(&attempt->store, arguments, STORE_CREATE, error);
+    return measuring_take_turn(error);
 }
 
 static void print_json(const struct attempt *attempt)
@@ -98,7 +113,11 @@ static void print_json(const struct attempt *attempt)
             json_array_append_new(runs, run_to_json(attempt->trials[i], run, RUN_IN_FULL));
         }
     }
-    output_json(json_pack("{so}", "runs", runs));
+    json_t *new_names = json_array();
+    for (size_t i = 0; i < attempt->new_benchmarks.count; i++) {
+        json_array_append_new(new_names, json_of_text(attempt->new_benchmarks.items[i]));
+    }
+    output_json(json_pack("{so so}", "runs", runs, "new", new_names));
 }
 
 static void print_text(const struct attempt *attempt)
@@ -106,6 +125,10 @@ static void print_text(const struct attempt *attempt)
     for (size_t i = 0; i < attempt->trial_count; i++) {
         fputs(i > 0 ? "\n" : "", stdout);
         report_write_text(stdout, attempt->trials[i], 0);
+    }
+    for (size_t i = 0; i < attempt->new_benchmarks.count; i++) {
+        printf("%s%s: " REPORT_NEW_BENCHMARK "\n", i == 0 && attempt->trial_count ? "\n" : "",
+               attempt->new_benchmarks.items[i]);
     }
 }
 
@@ -115,7 +138,7 @@ static int write_markdown(const struct attempt *attempt, const char *path, struc
     if (!out) {
         return markdown_failure(path, error);
     }
-    report_write_markdown(out, attempt->trials, attempt->trial_count);
+    report_write_markdown(out, attempt->trials, attempt->trial_count, &attempt->new_benchmarks);
     bool written = !ferror(out);
     return fclose(out) == 0 && written ? 0 : markdown_failure(path, error);
 }

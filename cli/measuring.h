@@ -12,7 +12,11 @@ struct plan measuring_default_plan(void);
 int measuring_apply_options(struct plan *plan, const struct arguments *arguments,
                             struct error *error);
 
-/* Opens the database, and finds out now whether the reports can be written later. */
+/* Catches Ctrl-C from now on, and waits until no other process on this host is measuring. */
+int measuring_take_turn(struct error *error);
+
+/* Finds out now whether the reports can be written later, opens the database, and takes the turn.
+ */
 int measuring_begin(struct attempt *attempt, const struct arguments *arguments,
                     struct error *error);
 

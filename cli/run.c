@@ -29,21 +29,15 @@ static int choose_backends(struct backend *backends, const struct arguments *arg
     return backend_parse_for_arm(&backends[SIDE_B], "cpu", error);
 }
 
-static int read_parameters(struct trial *trial, const struct workload *workload,
-                           const struct arguments *arguments, struct error *error)
+struct request {
+    const struct workload *workload;
+    struct trial *trial;
+};
+
+static int set_parameter(void *data, const char *key, const char *value, struct error *error)
 {
-    size_t cursor = 0;
-    for (const char *text; (text = option_next(arguments, "param", &cursor));) {
-        char *key = NULL;
-        const char *value = NULL;
-        bool taken = option_split(&key, &value, text, error) == 0 &&
-                     workload_set_parameter(trial->parameters, workload, key, value, error) == 0;
-        free(key);
-        if (!taken) {
-            return option_blame("param", error);
-        }
-    }
-    return 0;
+    const struct request *request = data;
+    return workload_set_parameter(request->trial->parameters, request->workload, key, value, error);
 }
 
 static int run(const struct arguments *arguments, struct error *error)
@@ -59,11 +53,16 @@ static int run(const struct arguments *arguments, struct error *error)
     struct attempt attempt = {0};
     struct backend backends[SIDES];
     struct arm arms[SIDES] = {0};
+    /* The turn comes before the arms, whose CUDA contexts would disturb whoever has it. */
+    bool ready = option_each_pair(arguments, "param", set_parameter,
+                                  &(struct request){workload, trial}, error) == 0 &&
+                 choose_backends(backends, arguments, error) == 0 &&
+                 measuring_begin(&attempt, arguments, error) == 0;
     int status = -1;
-    if (read_parameters(trial, workload, arguments, error) == 0 &&
-        choose_backends(backends, arguments, error) == 0 &&
-        workload_open(arms, trial, workload, backends, error) == 0 &&
-        measuring_begin(&attempt, arguments, error) == 0) {
+    if (ready) {
+        workload->plan(trial, backends, false);
+    }
+    if (ready && workload_open(arms, trial, workload, backends, NULL, error) == 0) {
         status = attempt_measure(&attempt, trial, arms, error);
     } else {
         trial_free(trial);

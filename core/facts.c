@@ -15,10 +15,9 @@ const char *const metric_headings[METRIC_COLUMNS] = {"Metric",   "A",        "B"
 __attribute__((format(printf, 3, 4))) static void add(struct facts *facts, const char *label,
                                                       const char *format, ...)
 {
-    char *part = NULL;
     va_list arguments;
     va_start(arguments, format);
-    require_memory(vasprintf(&part, format, arguments) < 0 ? NULL : part);
+    char *part = format_text_from(format, arguments);
     va_end(arguments);
 
     struct fact *last = facts->count ? &facts->items[facts->count - 1] : NULL;
@@ -78,6 +77,14 @@ void facts_add_subject(struct facts *facts, const struct trial *trial)
     add_arm(facts, "A", &trial->arms[SIDE_A]);
     add_arm(facts, "B", &trial->arms[SIDE_B]);
     add_settings(facts, "Params", trial->parameters);
+    if (json_is_false(json_object_get(trial->arms[SIDE_B].details, "checked"))) {
+        add(facts, "Outputs", "not checked");
+    }
+    for (int side = 0; side < SIDES && !trial_stopped_because(trial, STOP_INVALID); side++) {
+        const json_t *worst = json_object_get(trial->arms[side].details, "worst_element");
+        add_text(facts, side == SIDE_A ? "Worst A" : "Worst B", "",
+                 json_member_text(worst, "text", NULL));
+    }
 }
 
 static void add_speedup(struct facts *facts, const struct run *run, const struct verdict *verdict)
@@ -106,7 +113,12 @@ void facts_add_statistics(struct facts *facts, const struct trial *trial, size_t
     add(facts, "Pairs", "%zu", verdict->pairs);
     size_t set_aside = trial->block_count - trial_kept_blocks(trial);
     if (set_aside > 0) {
-        add(facts, "Pairs", "%zu more set aside", BLOCK_PAIRS * set_aside);
+        const struct block *first = trial->blocks;
+        while (!first->set_aside) {
+            first++;
+        }
+        add(facts, "Pairs", "%zu more set aside (first: %s)", BLOCK_PAIRS * set_aside,
+            first->set_aside);
     }
     add_text(facts, "Pairs", "stop reason: ", trial->stop_reason);
     if (verdict->basis != BASIS_NONE && verdict->basis != BASIS_EXACT) {
@@ -114,6 +126,48 @@ void facts_add_statistics(struct facts *facts, const struct trial *trial, size_t
         add(facts, "Paired t", "%s (95%%: %s)", phrase_change(tests.t_change_pct.estimate).text,
             phrase_range(tests.t_change_pct, phrase_change).text);
         add(facts, "Paired t", "Wilcoxon p = %.2g", tests.wilcoxon_p);
+    }
+}
+
+static void add_gpu_readings(struct facts *facts, const json_t *gpu, const char *method)
+{
+    double slowest = json_member_number(gpu, "min_sm_mhz");
+    double fastest = json_member_number(gpu, "max_sm_mhz");
+    double temperature = json_member_number(gpu, "max_temperature_c");
+    const json_t *reasons = json_object_get(gpu, "throttle_reasons");
+    add_text(facts, "GPU", "", json_member_text(gpu, "name", NULL));
+    if (slowest < fastest) {
+        add(facts, "GPU", "%g to %g MHz", slowest, fastest);
+    } else if (fastest > 0) {
+        add(facts, "GPU", "%g MHz", fastest);
+    }
+    if (temperature > 0) {
+        add(facts, "GPU", "up to %g C", temperature);
+    }
+    for (size_t i = 0; i < json_array_size(reasons); i++) {
+        add_text(facts, "GPU", "held by ", json_string_value(json_array_get(reasons, i)));
+    }
+    add_text(facts, "GPU", "watched by ", method);
+    for (int side = 0; side < SIDES; side++) {
+        double joules =
+            json_member_number(json_object_get(gpu, "joules_per_run"), side_names[side]);
+        if (!isnan(joules)) {
+            add(facts, "Energy", "%c %s%s", side_letter(side), phrase_quantity(joules, "J").text,
+                side == SIDE_B ? " a run, by the GPU's counter" : "");
+        }
+    }
+}
+
+static void add_readings(struct facts *facts, const json_t *machine)
+{
+    const json_t *gpus = json_object_get(machine, "gpus");
+    if (json_member_number(machine, "load") > 0) {
+        add(facts, "Machine", "load %.1f, steal %.1f%%", json_member_number(machine, "load"),
+            json_member_number(machine, "steal_pct"));
+    }
+    for (size_t i = 0; i < json_array_size(gpus); i++) {
+        add_gpu_readings(facts, json_array_get(gpus, i),
+                         json_member_text(machine, "gpu_watch", NULL));
     }
 }
 
@@ -134,6 +188,7 @@ void facts_add_setting(struct facts *facts, const struct trial *trial, size_t ru
     }
     add_text(facts, "Machine", "governor ", json_member_text(host, "governor", NULL));
     add_text(facts, "Machine", "", json_member_text(host, "os", NULL));
+    add_readings(facts, trial->machine);
     add(facts, "Run", "%s", trial->runs[run].id);
 }
 

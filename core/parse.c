@@ -93,6 +93,35 @@ int parse_duration(double *seconds, const char *text, struct error *error)
     return 0;
 }
 
+int parse_size(uint64_t *bytes, const char *text, struct error *error)
+{
+    static const char prefixes[] = "KMGT";
+    double amount = 0;
+    const char *unit = take_number(&amount, text);
+    const char *prefix = unit && *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    if (prefix) {
+        amount = ldexp(amount, 10 * (int)(prefix - prefixes + 1));
+        unit += unit[1] == 'i' ? 2 : 1;
+    }
+    if (!unit || (*unit && strcasecmp(unit, "B") != 0) || amount > 0x1p60) {
+        return fail(error, "'%.80s' is not a size, such as 512M or 20G", text);
+    }
+    *bytes = (uint64_t)amount;
+    return 0;
+}
+
+int parse_boolean(bool *value, const char *text, struct error *error)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *value = i % 2;
+            return 0;
+        }
+    }
+    return fail(error, "'%.80s' is neither true nor false", text);
+}
+
 int parse_hex(uint8_t *bytes, size_t count, const char *text, struct error *error)
 {
     const char *digits = strncasecmp(text, "0x", 2) == 0 ? text + 2 : text;

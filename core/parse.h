@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,6 +22,12 @@ int parse_ratio(double *ratio, const char *text, struct error *error);
 
 /* "90", "90s", "500ms", "10m", "1h30m"; above zero. */
 int parse_duration(double *seconds, const char *text, struct error *error);
+
+/* "4096", "512M", "20GiB"; every unit is a power of 1024. */
+int parse_size(uint64_t *bytes, const char *text, struct error *error);
+
+/* true, yes or on; false, no or off; in any case. */
+int parse_boolean(bool *value, const char *text, struct error *error);
 
 /* Exactly `count` bytes, with or without "0x". */
 int parse_hex(uint8_t *bytes, size_t count, const char *text, struct error *error);

@@ -98,7 +98,8 @@ static void write_details(FILE *out, const struct trial *trial)
     facts_free(&facts);
 }
 
-void report_write_markdown(FILE *out, struct trial *const *trials, size_t count)
+void report_write_markdown(FILE *out, struct trial *const *trials, size_t count,
+                           const struct words *new_benchmarks)
 {
     fputs("| Benchmark | Verdict | Gate | A | B | Change | Speedup | Interval | Pairs |\n"
           "|---|---|---|--:|--:|--:|--:|--:|--:|\n",
@@ -111,6 +112,11 @@ void report_write_markdown(FILE *out, struct trial *const *trials, size_t count)
     for (size_t i = 0; i < count; i++) {
         struct verdict verdict = verdict_of(trials[i], 0);
         write_reasons(out, trials[i], &verdict);
+    }
+    for (size_t i = 0; i < new_benchmarks->count; i++) {
+        fputc('\n', out);
+        text_write_markdown(out, new_benchmarks->items[i]);
+        fputs(": " REPORT_NEW_BENCHMARK "\n", out);
     }
     fputs("\n<details><summary>Statistics and machine</summary>\n", out);
     for (size_t i = 0; i < count; i++) {

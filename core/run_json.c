@@ -55,6 +55,19 @@ static json_t *samples_json(const struct trial *trial, size_t run)
     return samples;
 }
 
+static json_t *blocks_json(const struct trial *trial)
+{
+    json_t *blocks = json_array();
+    for (size_t i = 0; i < trial->block_count; i++) {
+        const struct block *block = &trial->blocks[i];
+        json_array_append_new(blocks, json_pack("{si ss so so}", "block", block->number, "order",
+                                                block->mirrored ? "baab" : "abba", "set_aside",
+                                                json_of_text(block->set_aside), "readings",
+                                                json_or_null(block->readings)));
+    }
+    return blocks;
+}
+
 static json_t *paired_tests_json(const struct trial *trial, size_t run)
 {
     struct paired_tests tests = paired_tests_of(trial, run);
@@ -124,6 +137,7 @@ json_t *run_to_json(const struct trial *trial, size_t run, enum run_detail detai
     if (detail == RUN_IN_FULL) {
         bool has_speed = verdict.basis != BASIS_NONE;
         set(json, "paired_tests", has_speed ? paired_tests_json(trial, run) : json_null());
+        set(json, "blocks", blocks_json(trial));
         set(json, "samples", samples_json(trial, run));
     }
     return json;

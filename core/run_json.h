@@ -4,7 +4,7 @@
 
 #include "core/trial.h"
 
-/* A list leaves out the samples and the paired tests. */
+/* A list leaves out the samples, the blocks and the paired tests. */
 enum run_detail { RUN_IN_LIST, RUN_IN_FULL };
 
 json_t *run_to_json(const struct trial *trial, size_t run, enum run_detail detail);

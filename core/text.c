@@ -2,7 +2,7 @@
 
 #include "core/memory.h"
 
-#include <stdbool.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +38,24 @@ char *text_as_utf8(const char *text)
     return copy;
 }
 
+char *text_from_file(const char *bytes, size_t size)
+{
+    bool utf16 = size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
+    size_t room = 2 * size;
+    char *text = allocate(room + 1, 1);
+    if (utf16) {
+        iconv_t converter = iconv_open("UTF-8", "UTF-16");
+        char *end = text;
+        iconv(converter, (char **)&bytes, &size, &end, &room);
+        iconv_close(converter);
+    } else {
+        memcpy(text, bytes, size);
+    }
+    char *valid = text_as_utf8(text);
+    free(text);
+    return valid;
+}
+
 /* How many bytes from here a terminal would act on instead of showing. */
 static size_t control_length(const unsigned char *bytes)
 {
@@ -48,25 +66,30 @@ static size_t control_length(const unsigned char *bytes)
         }
         return length + (bytes[length] >= 0x40 && bytes[length] < 0x7f);
     }
-    if (bytes[0] == 0xc2 && bytes[1] < 0xa0) {
+    if (bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] < 0xa0) {
         return 2;
     }
     return (bytes[0] < 0x20 && bytes[0] != '\n' && bytes[0] != '\t') || bytes[0] == 0x7f;
 }
 
-static char *without_controls(const char *text)
+void text_strip_controls(char *text)
 {
-    char *clean = text_as_utf8(text);
-    char *end = clean;
-    for (const char *next = clean; *next;) {
-        size_t skipped = control_length((const unsigned char *)next);
+    char *end = text;
+    while (*text) {
+        size_t skipped = control_length((const unsigned char *)text);
         if (skipped) {
-            next += skipped;
+            text += skipped;
         } else {
-            *end++ = *next++;
+            *end++ = *text++;
         }
     }
     *end = '\0';
+}
+
+static char *without_controls(const char *text)
+{
+    char *clean = text_as_utf8(text);
+    text_strip_controls(clean);
     return clean;
 }
 
@@ -117,9 +140,7 @@ void text_write_code_block(FILE *out, const char *text)
 
 void text_write_shell_word(FILE *out, const char *word)
 {
-    static const char safe[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:%@";
-    if (*word && word[strspn(word, safe)] == '\0') {
+    if (*word && word[strspn(word, NAME_CHARACTERS "-+=/.,:%@")] == '\0') {
         fputs(word, out);
         return;
     }
@@ -131,6 +152,20 @@ void text_write_shell_word(FILE *out, const char *word)
         fputc(*word, out);
     }
     fputc('\'', out);
+}
+
+bool text_is_one_of(const char *text, const char *alternatives)
+{
+    for (;;) {
+        size_t length = strcspn(alternatives, "|");
+        if (length == strlen(text) && strncmp(alternatives, text, length) == 0) {
+            return true;
+        }
+        if (alternatives[length] == '\0') {
+            return false;
+        }
+        alternatives += length + 1;
+    }
 }
 
 static size_t least(size_t a, size_t b)

@@ -2,10 +2,22 @@
 #ifndef CORE_TEXT_H
 #define CORE_TEXT_H
 
+#include <stdbool.h>
 #include <stdio.h>
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+/* `alternatives` is as in "lower|higher". */
+bool text_is_one_of(const char *text, const char *alternatives);
 
 /* A copy in which bytes that are not UTF-8 have become U+FFFD. */
 char *text_as_utf8(const char *text);
+
+/* The same for a file's bytes, which a byte-order mark may show to be UTF-16. */
+char *text_from_file(const char *bytes, size_t size);
+
+/* Removes escape sequences, and control characters other than tabs and line feeds. */
+void text_strip_controls(char *text);
 
 /*
  * Writes text without its escape sequences and control characters. A line break becomes

@@ -13,4 +13,5 @@ install: all
 
 bundle: all test-programs $(BUILD)/grind-bench
 	@scripts/bundle $(BUILD)/abbench-bundle.tar.gz LICENSE $(addprefix $(BUILD)/,abbench \
-	    abbench-tests test-data grind-bench libgrind.a libgrind.so $(GRIND_SONAME) include grind.pc)
+	    abbench-tests test-data grind-bench grind-sampler \
+	    libgrind.a libgrind.so $(GRIND_SONAME) include grind.pc) deploy $$(command -v bwrap)

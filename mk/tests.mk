@@ -14,7 +14,7 @@ $(BUILD)/abbench-tests: $(TEST_OBJECTS) $(APP_OBJECTS) $(GRIND_OBJECTS)
 	$(call say,LD) $(CC) $(PROGRAM_LDFLAGS) $(WRAPPED:%=-Wl,--wrap=%) $^ \
 	    $$(pkg-config --libs check) $(LIBS) -o $@
 
-test-programs: all $(BUILD)/abbench-tests
+test-programs: all $(addprefix $(BUILD)/,abbench-tests grind-sampler)
 	@ln -sfn "$(CURDIR)/tests/data" $(BUILD)/test-data
 
 test: test-programs

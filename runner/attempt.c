@@ -34,11 +34,25 @@ static int begin_trial(struct attempt *attempt, struct trial *trial, struct erro
 int attempt_measure(struct attempt *attempt, struct trial *trial, const struct arm *arms,
                     struct error *error)
 {
-    const struct loop_observer observer = {attempt, forward_progress, store_block};
-    if (begin_trial(attempt, trial, error) < 0 || loop_run(trial, arms, &observer, error) < 0) {
+    if (begin_trial(attempt, trial, error) < 0) {
         return -1;
     }
+    attempt->watch = attempt->watch ? attempt->watch : watch_open();
+    const struct loop_observer observer = {attempt, forward_progress, store_block, attempt->watch};
+    watch_begin_trial(attempt->watch, trial);
+    if (loop_run(trial, arms, &observer, error) < 0) {
+        return -1;
+    }
+    watch_end_trial(attempt->watch);
     return store_finish_trial(attempt->store, trial, error);
+}
+
+int attempt_record_invalid(struct attempt *attempt, struct trial *trial, struct error *error)
+{
+    trial_stop(trial, STATE_DONE, STOP_INVALID);
+    return begin_trial(attempt, trial, error) < 0
+               ? -1
+               : store_finish_trial(attempt->store, trial, error);
 }
 
 void attempt_close(struct attempt *attempt)
@@ -47,6 +61,8 @@ void attempt_close(struct attempt *attempt)
         trial_free(attempt->trials[i]);
     }
     free(attempt->trials);
+    words_free(&attempt->new_benchmarks);
     report_free(&attempt->report);
+    watch_close(attempt->watch);
     store_close(attempt->store);
 }

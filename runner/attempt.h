@@ -2,6 +2,7 @@
 #ifndef RUNNER_ATTEMPT_H
 #define RUNNER_ATTEMPT_H
 
+#include "core/memory.h"
 #include "runner/loop.h"
 #include "store/store.h"
 
@@ -9,8 +10,10 @@
 struct attempt {
     struct store *store;
     struct report report;
+    struct words new_benchmarks; /* to list beside the results */
     void (*on_progress)(const struct progress *progress);
 
+    struct watch *watch;
     struct trial **trials; /* those measured so far */
     size_t trial_count;
 };
@@ -18,6 +21,9 @@ struct attempt {
 /* Takes the trial, also on failure. The report is recorded with its first trial. */
 int attempt_measure(struct attempt *attempt, struct trial *trial, const struct arm *arms,
                     struct error *error);
+
+/* The same for a trial that could not start, and has the reason. */
+int attempt_record_invalid(struct attempt *attempt, struct trial *trial, struct error *error);
 
 /* Closes the store too. */
 void attempt_close(struct attempt *attempt);

@@ -3,6 +3,7 @@
 #include "core/parse.h"
 #include "core/text.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 enum { MAX_ORDINAL = 1023 };

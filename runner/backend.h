@@ -2,7 +2,7 @@
 #ifndef RUNNER_BACKEND_H
 #define RUNNER_BACKEND_H
 
-#include "core/trial.h"
+#include "core/error.h"
 #include "kernels/grind/grind.h"
 
 struct backend_kind {

@@ -7,6 +7,11 @@
 
 enum { GRIND_SAMPLE_MAX_SEEDS = 65536 };
 
+/* What a sampler program is told beside its seed and parameters, and how its lines start. */
+#define GRIND_SAMPLER_BACKEND "ABBENCH_BACKEND"
+#define GRIND_SAMPLER_TIME "time_ns "
+#define GRIND_SAMPLER_NONCE "nonce "
+
 struct grind_sample {
     unsigned factor;
     size_t count;

@@ -5,7 +5,9 @@
 #include "kernels/cuda/devices.h"
 #include "sys/files.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -63,4 +65,47 @@ json_t *host_describe_cuda_device(unsigned ordinal)
                      "driver_cuda", cuda_version(device.driver_cuda_version),
                      "runtime_cuda", cuda_version(device.runtime_cuda_version));
     /* clang-format on */
+}
+
+json_t *host_describe_gpu(const char *uuid, const char *name)
+{
+    const char *why_none = NULL;
+    unsigned count = cuda_device_count(&why_none);
+    for (unsigned ordinal = 0; ordinal < count; ordinal++) {
+        json_t *device = host_describe_cuda_device(ordinal);
+        if (strcmp(json_member_text(device, "uuid", ""), uuid) == 0) {
+            return device;
+        }
+        json_decref(device);
+    }
+    return json_pack("{ss so so}", "backend", "cuda", "name", json_of_text(name), "uuid",
+                     json_of_text(uuid));
+}
+
+struct cpu_ticks host_cpu_ticks(void)
+{
+    enum { IDLE = 3, IO_WAIT = 4, STEAL = 7 };
+    struct cpu_ticks ticks = {0};
+    char *line = read_field("/proc/stat", "cpu ");
+    char *next = line;
+    for (int column = 0; line && column <= STEAL; column++) {
+        double value = strtod(next, &next);
+        ticks.total += value;
+        ticks.idle += column == IDLE || column == IO_WAIT ? value : 0;
+        ticks.stolen += column == STEAL ? value : 0;
+    }
+    free(line);
+    return ticks;
+}
+
+double host_steal_pct_since(struct cpu_ticks then)
+{
+    struct cpu_ticks now = host_cpu_ticks();
+    return now.total > then.total ? 100 * (now.stolen - then.stolen) / (now.total - then.total) : 0;
+}
+
+double host_load(void)
+{
+    double load = 0;
+    return getloadavg(&load, 1) == 1 ? load : NAN;
 }

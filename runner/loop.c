@@ -7,6 +7,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+/* The wait before a rerun grows by this many tenths of a second with each try. */
+enum { PAUSE_TENTHS = 5 };
 
 struct loop {
     struct trial *trial;
@@ -16,6 +20,7 @@ struct loop {
     int64_t phase_started; /* the warm-up, or the measuring */
     unsigned phase_executions;
     double seconds_per_execution;
+    unsigned disturbed_tries; /* of the current block */
     struct error failure;
 };
 
@@ -42,13 +47,25 @@ static void aim_at_next_look(struct loop *loop, unsigned blocks_done)
     loop->progress.may_continue = look + 1 < plan->look_count;
 }
 
+static int execute_watched(const struct arm *arm, struct watch *watch, enum side side,
+                           struct sample *samples, struct error *failure)
+{
+    if (!watch) {
+        return arm->execute(arm->self, samples, failure);
+    }
+    watch_begin_execution(watch, side);
+    int status = arm->execute(arm->self, samples, failure);
+    watch_end_execution(watch, side);
+    return status < 0 ? status : watch_check_gpu_use(watch, side, failure);
+}
+
 static int execute(struct loop *loop, enum side side, uint32_t seed, struct sample *samples)
 {
     const struct arm *arm = &loop->arms[side];
     struct error *failure = &loop->failure;
     show_progress(loop);
     if (interrupt_requested() || (arm->prepare && arm->prepare(arm->self, seed, failure) < 0) ||
-        arm->execute(arm->self, samples, failure) < 0 ||
+        execute_watched(arm, loop->observer->watch, side, samples, failure) < 0 ||
         (arm->check && arm->check(arm->self, failure) < 0)) {
         return fail(failure, "%c: %s", side_letter(side), failure->message);
     }
@@ -98,7 +115,11 @@ static int run_block(struct loop *loop, unsigned number)
 {
     struct trial *trial = loop->trial;
     struct block *block = trial_add_block(trial, number, plan_mirrors_block(&trial->plan, number));
+    struct watch *watch = loop->observer->watch;
     aim_at_next_look(loop, number);
+    if (watch) {
+        watch_begin_block(watch);
+    }
     for (unsigned pair = 0; pair < BLOCK_PAIRS; pair++) {
         uint32_t seed = plan_pair_seed(&trial->plan, BLOCK_PAIRS * number + pair);
         unsigned position = SIDES * pair;
@@ -108,7 +129,43 @@ static int run_block(struct loop *loop, unsigned number)
             return -1;
         }
     }
+    if (watch) {
+        watch_end_block(watch, block);
+    }
     return 0;
+}
+
+/* After a disturbed block: why to give up, or NULL once it is time to run that block again. */
+static const char *await_rerun(struct loop *loop, const char *disturbance)
+{
+    const struct plan *plan = &loop->trial->plan;
+    if (++loop->disturbed_tries <= plan->max_reruns &&
+        seconds_since(loop->phase_started) < plan->max_time) {
+        for (unsigned tenth = 0;
+             tenth < PAUSE_TENTHS * loop->disturbed_tries && !interrupt_requested(); tenth++) {
+            usleep(100000);
+        }
+        return NULL;
+    }
+    char *message = format_text("The host did not settle: %s in %u tries of one block. Free the "
+                                "device, or let it cool, and run again.",
+                                disturbance, loop->disturbed_tries);
+    trial_add_reason(loop->trial, "disturbed", message);
+    free(message);
+    return STOP_UNSETTLED;
+}
+
+static const char *reason_to_stop(struct loop *loop)
+{
+    const struct trial *trial = loop->trial;
+    const char *disturbance = trial->blocks[trial->block_count - 1].set_aside;
+    if (disturbance) {
+        return await_rerun(loop, disturbance);
+    }
+    loop->disturbed_tries = 0;
+    const char *reason = verdict_stop_reason(trial);
+    return !reason && seconds_since(loop->phase_started) >= trial->plan.max_time ? STOP_TIME
+                                                                                 : reason;
 }
 
 static void stop_on_failure(struct loop *loop)
@@ -141,10 +198,7 @@ int loop_run(struct trial *trial, const struct arm *arms, const struct loop_obse
         if (observer->on_block && observer->on_block(observer->data, trial, error) < 0) {
             return -1;
         }
-        stop_reason = verdict_stop_reason(trial);
-        if (!stop_reason && seconds_since(loop.phase_started) >= trial->plan.max_time) {
-            stop_reason = STOP_TIME;
-        }
+        stop_reason = reason_to_stop(&loop);
     }
     trial_stop(trial, STATE_DONE, stop_reason);
     return 0;

@@ -3,6 +3,7 @@
 #define RUNNER_LOOP_H
 
 #include "runner/arm.h"
+#include "runner/watch.h"
 
 struct progress {
     const char *benchmark;
@@ -12,12 +13,13 @@ struct progress {
     double seconds_left;    /* NAN until known */
 };
 
-/* Any function may be NULL. */
+/* Any member may be NULL. */
 struct loop_observer {
     void *data;
     void (*on_progress)(void *data, const struct progress *progress);
     /* The trial's last block is complete. A failure ends the loop. */
     int (*on_block)(void *data, const struct trial *trial, struct error *error);
+    struct watch *watch;
 };
 
 /*

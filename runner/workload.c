@@ -45,15 +45,18 @@ int workload_set_parameter(json_t *parameters, const struct workload *workload, 
 }
 
 int workload_open(struct arm *arms, struct trial *trial, const struct workload *workload,
-                  const struct backend *backends, struct error *error)
+                  const struct backend *backends, const struct placement *placement,
+                  struct error *error)
 {
-    workload->plan(trial, backends);
     for (int side = 0; side < SIDES; side++) {
         struct arm_record *record = &trial->arms[side];
         int64_t started = clock_ns();
-        if (workload->open_arm(&arms[side], trial, side, &backends[side], error) < 0) {
+        if (workload->open_arm(&arms[side], trial, side, &backends[side], placement, error) < 0) {
             return fail(error, "%c cannot run on %s: %s", side_letter(side),
                         backends[side].kind->name, error->message);
+        }
+        if (placement) {
+            continue;
         }
         json_object_set_new(record->details, "setup_ns", json_integer(clock_ns() - started));
         json_object_set_new(record->details, "modified", json_boolean(abbench_modified));

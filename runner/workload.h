@@ -4,6 +4,7 @@
 
 #include "runner/arm.h"
 #include "runner/backend.h"
+#include "runner/command.h"
 
 struct workload_parameter {
     const char *name;
@@ -16,10 +17,11 @@ struct workload {
     const char *summary;
     const struct workload_parameter *parameters; /* ends with a NULL name */
     /* Adds the parameters that were not given, and the trial's runs. */
-    void (*plan)(struct trial *trial, const struct backend *backends);
-    /* Sets one arm up, and records what it runs on. */
+    void (*plan)(struct trial *trial, const struct backend *backends, bool by_sampler);
+    /* Sets one arm up: in this process, or with a placement as a sampler that a checkout built. */
     int (*open_arm)(struct arm *arm, struct trial *trial, enum side side,
-                    const struct backend *backend, struct error *error);
+                    const struct backend *backend, const struct placement *placement,
+                    struct error *error);
 };
 
 /* Ends with NULL. */
@@ -31,8 +33,9 @@ int workload_find(const struct workload **workload, const char *name, struct err
 int workload_set_parameter(json_t *parameters, const struct workload *workload, const char *name,
                            const char *value, struct error *error);
 
-/* Plans the trial and opens both arms in this process. Close them even after a failure. */
+/* For a planned trial; `placement` may be NULL. Close the arms even after a failure. */
 int workload_open(struct arm *arms, struct trial *trial, const struct workload *workload,
-                  const struct backend *backends, struct error *error);
+                  const struct backend *backends, const struct placement *placement,
+                  struct error *error);
 
 #endif

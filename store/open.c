@@ -38,7 +38,7 @@ static int check_identity(struct store *store)
 static void keep_untouched(struct store *store)
 {
     struct stat log;
-    const char *log_path = sqlite3_filename_wal(sqlite3_db_filename(store->db, "main"));
+    const char *log_path = sqlite3_filename_wal(store_file(store));
     if (log_path && stat(log_path, &log) == 0 && log.st_size > 0) {
         sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     }
@@ -91,7 +91,7 @@ static int mark_dead_attempts(struct store *store, struct error *error)
 /* Named after the resolved path, so that every way to reach the database finds the same lock. */
 static void open_lock_file(struct store *store)
 {
-    char *path = format_text("%s.lock", sqlite3_db_filename(store->db, "main"));
+    char *path = format_text("%s.lock", store_file(store));
     store->lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (store->lock_fd < 0 || !lock_take(store->lock_fd, LOCK_WRITE_TURN)) {
         char *why = format_text("cannot lock %s: %s; use a local folder that you can write to",
@@ -153,7 +153,7 @@ static int prepare(struct store *store, enum store_mode mode, struct error *erro
         keep_untouched(store);
         return sql_outcome(store, error);
     }
-    bool on_disk = *sqlite3_db_filename(store->db, "main") != '\0';
+    bool on_disk = *store_file(store) != '\0';
     bool read_only = sqlite3_db_readonly(store->db, "main") == 1;
     if (read_only && (mode == STORE_CREATE || version < schema_version)) {
         return fail(error, "the database %s is read-only; make it writable, or use a copy",
@@ -182,6 +182,11 @@ int store_open(struct store **store, const char *path, enum store_mode mode, str
         return -1;
     }
     return 0;
+}
+
+const char *store_file(const struct store *store)
+{
+    return sqlite3_db_filename(store->db, "main");
 }
 
 void store_close(struct store *store)

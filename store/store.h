@@ -15,6 +15,9 @@ enum store_mode {
 int store_open(struct store **store, const char *path, enum store_mode mode, struct error *error);
 void store_close(struct store *store);
 
+/* The database's file, with links resolved. */
+const char *store_file(const struct store *store);
+
 /* Records the report and a first attempt that lasts until the store is closed. Sets their ids. */
 int store_begin_report(struct store *store, struct report *report, struct error *error);
 

@@ -28,7 +28,8 @@ START_TEST(an_explicit_gpu_that_is_missing_is_an_error)
     assert_exits(2, "GRIND_NO_GPU=1 abbench run --b cuda");
     assert_has(last.err, "B cannot run on cuda: no CUDA device");
     ck_assert_str_eq(last.out, "");
-    assert_exits(1, "test -e .local");
+    assert_exits(0, "abbench list");
+    ck_assert_str_eq(last.out, "");
 }
 END_TEST
 

@@ -36,7 +36,8 @@ START_TEST(only_right_answers_from_the_device_have_a_speed)
     assert_ok(workload_set_parameter(trial->parameters, workload, "seeds", "3", &error));
     assert_ok(backend_parse(&backends[SIDE_A], "cpu", &error));
     assert_ok(backend_parse(&backends[SIDE_B], "cuda", &error));
-    assert_ok(workload_open(arms, trial, workload, backends, &error));
+    workload->plan(trial, backends, false);
+    assert_ok(workload_open(arms, trial, workload, backends, NULL, &error));
     assert_ok(loop_run(trial, arms, &(struct loop_observer){0}, &error));
 
     ck_assert((verdict_of(trial, 0).kind == VERDICT_INVALID) == (cases[index].code != NULL));

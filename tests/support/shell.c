@@ -58,10 +58,9 @@ int sh_wait(pid_t process)
 
 int sh(const char *format, ...)
 {
-    char *command = NULL;
     va_list arguments;
     va_start(arguments, format);
-    ck_assert_int_ge(vasprintf(&command, format, arguments), 0);
+    char *command = format_text_from(format, arguments);
     va_end(arguments);
     char *script = format_text("exec </dev/null >~/.stdout 2>~/.stderr\n%s", command);
     int status = sh_wait(start_shell(script));

@@ -105,13 +105,13 @@ struct phrase phrase_finding(const struct trial *trial, size_t run, const struct
     case VERDICT_SAME:
         return phrase_of("B is within %g%% of A", trial->plan.tolerance_pct);
     case VERDICT_INCONCLUSIVE:
-        return isnan(speedup) ? phrase_of("there is nothing to compare")
+        return isnan(speedup) ? phrase_of("There is nothing to compare")
                               : phrase_of("B looks %s as fast as A (%s), but that is not settled",
                                           phrase_ratio(speedup).text, change.text);
     case VERDICT_INVALID:
-        return phrase_of("a failed or wrong run has no speed");
+        return phrase_of("A failed or wrong run has no speed");
     default:
-        return phrase_of("no verdict; %zu pairs are stored", verdict->pairs);
+        return phrase_of("No verdict; %zu pairs are stored", verdict->pairs);
     }
 }
 

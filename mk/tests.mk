@@ -24,5 +24,7 @@ test: test-programs
 $(BUILD)/grind-bench: $(BENCH_OBJECTS) $(BUILD)/libgrind.a
 	$(call say,LD) $(CC) $(PROGRAM_LDFLAGS) $^ $(CUDA_RUNTIME) $(SYSTEM_LIBS) -o $@
 
-bench: $(BUILD)/grind-bench
+bench: $(BUILD)/grind-bench $(BUILD)/abbench
+	@scripts/install-packages hyperfine jq
 	$(BUILD)/grind-bench $(XKCP)
+	tests/bench/overhead $(BUILD)/abbench

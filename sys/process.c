@@ -161,7 +161,8 @@ static void drain(int *fds, struct capture *capture)
     }
 }
 
-static void await_result(struct process_result *result, int *fds, double seconds,
+/* False if the supervisor gave none. */
+static bool await_result(struct process_result *result, int *fds, double seconds,
                          struct capture *capture)
 {
     int64_t started = clock_ns();
@@ -178,17 +179,16 @@ static void await_result(struct process_result *result, int *fds, double seconds
         }
         if (watched[STREAMS].revents) {
             struct process_result sent;
-            if (recv(fds[CONTROL_FD], &sent, sizeof sent, MSG_WAITALL) == sizeof sent) {
-                *result = sent;
-            }
-            return;
+            bool received = recv(fds[CONTROL_FD], &sent, sizeof sent, MSG_WAITALL) == sizeof sent;
+            *result = received ? sent : *result;
+            return received;
         }
         if (interrupt_requested()) {
             shutdown(fds[CONTROL_FD], SHUT_WR);
         }
         if (seconds > 0 && seconds_since(started) > seconds + GRACE_SECONDS) {
             result->end = PROCESS_TIMED_OUT;
-            return;
+            return false;
         }
     }
 }
@@ -203,8 +203,7 @@ int process_run(struct process_result *result, const struct process_request *req
                    : errno;
     close_all(channels.theirs);
     if (supervisor > 0 && code == 0) {
-        await_result(result, channels.ours, request->limits.seconds, capture);
-        if (result->wall_ns == 0) {
+        if (!await_result(result, channels.ours, request->limits.seconds, capture)) {
             kill(-supervisor, SIGKILL);
         }
         waitpid(supervisor, NULL, 0);

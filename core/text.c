@@ -173,25 +173,26 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* Levenshtein's, over the first 63 bytes of each. */
+/* Over the first 63 bytes of each. Two swapped letters are one edit. */
 static size_t edit_distance(const char *a, const char *b)
 {
-    size_t row[64];
-    size_t a_length = strnlen(a, COUNT_OF(row) - 1);
-    size_t b_length = strnlen(b, COUNT_OF(row) - 1);
-    for (size_t j = 0; j < COUNT_OF(row); j++) {
-        row[j] = j;
-    }
-    for (size_t i = 1; i <= a_length; i++) {
-        size_t diagonal = row[0];
-        row[0] = i;
-        for (size_t j = 1; j <= b_length; j++) {
-            size_t replaced = diagonal + (a[i - 1] != b[j - 1]);
-            diagonal = row[j];
-            row[j] = least(replaced, least(row[j], row[j - 1]) + 1);
+    unsigned char edits[64][64] = {0};
+    size_t a_length = strnlen(a, COUNT_OF(edits) - 1);
+    size_t b_length = strnlen(b, COUNT_OF(edits) - 1);
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            size_t best = i + j;
+            if (i > 0 && j > 0) {
+                best = least(edits[i - 1][j - 1] + (a[i - 1] != b[j - 1]),
+                             least(edits[i - 1][j], edits[i][j - 1]) + 1);
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                best = least(best, edits[i - 2][j - 2] + 1);
+            }
+            edits[i][j] = (unsigned char)best;
         }
     }
-    return row[b_length];
+    return edits[a_length][b_length];
 }
 
 void choices_add(struct choices *choices, const char *word)

@@ -1,5 +1,6 @@
-TEST_PACKAGES := check pkg-config
-TEST_OBJECTS := $(call objects,$(filter-out tests/bench/% tests/data/%,$(wildcard tests/*/*.c)))
+TEST_PACKAGES := check pkg-config git
+TEST_OBJECTS := $(call objects,$(wildcard \
+    $(foreach folder,support kernels core store runner cli,tests/$(folder)/*.c)))
 # The functions that tests/support/faults.c stands in front of.
 WRAPPED := $(shell sed -n 's/^WRAP(\(.*\));/\1/p' tests/support/faults.c)
 BENCH_OBJECTS := $(call objects,kernels/grind/keccak.c \
@@ -14,7 +15,11 @@ $(BUILD)/abbench-tests: $(TEST_OBJECTS) $(APP_OBJECTS) $(GRIND_OBJECTS)
 	$(call say,LD) $(CC) $(PROGRAM_LDFLAGS) $(WRAPPED:%=-Wl,--wrap=%) $^ \
 	    $$(pkg-config --libs check) $(LIBS) -o $@
 
-test-programs: all $(addprefix $(BUILD)/,abbench-tests grind-sampler)
+$(BUILD)/fake-nvml/libnvidia-ml.so.1: $(call objects,tests/fake_nvml/nvml.c)
+	@mkdir -p $(@D)
+	$(call say,LD) $(CC) -shared $(ALL_LDFLAGS) $^ -o $@
+
+test-programs: all $(addprefix $(BUILD)/,abbench-tests grind-sampler fake-nvml/libnvidia-ml.so.1)
 	@ln -sfn "$(CURDIR)/tests/data" $(BUILD)/test-data
 
 test: test-programs

@@ -90,6 +90,7 @@ static unsigned larger(unsigned a, unsigned b)
 static void merge(struct gpu_observation *sum, const struct gpu_observation *part)
 {
     sum->shared |= part->shared;
+    sum->unclear |= part->unclear && part->used;
     sum->other_process = part->other_process ? part->other_process : sum->other_process;
     sum->throttle_reasons |= part->throttle_reasons;
     sum->max_temperature_c = larger(sum->max_temperature_c, part->max_temperature_c);
@@ -199,7 +200,7 @@ void watch_end_block(struct watch *watch, struct block *block)
     watch->block.max_load = host_load();
     block->readings = tally_json(watch, tally);
     for (unsigned i = 0; i < gpu_count(watch) && !block->set_aside; i++) {
-        if (watch->in_use[i]) {
+        if (watch->in_use[i] || tally->gpus[i].merged.unclear) {
             block->set_aside =
                 disturbance(&tally->gpus[i].merged, nvml_device(watch->observer.nvml, i)->name);
         }

@@ -153,6 +153,8 @@ static char *absolute_url(const char *parent, const char *url)
         return copy_text(url);
     }
     int length = (int)strlen(parent);
+    length -=
+        length >= 2 && strcmp(parent + length - 2, "/.") == 0; /* as `git clone .` leaves it */
     for (; strncmp(url, "./", 2) == 0 || strncmp(url, "../", 3) == 0; url = strchr(url, '/') + 1) {
         while (length > 0 && parent[length - 1] == '/') {
             length--;
@@ -192,7 +194,10 @@ static int open_source(struct level *inner, const struct level *outer, git_submo
     for (size_t i = 0; i < places.count && !inner->tree; i++) {
         git_repository_free(inner->source);
         inner->source = NULL;
-        git_repository_open(&inner->source, places.items[i]);
+        /* A submodule that was removed keeps its objects, and has no work tree. */
+        if (git_repository_open(&inner->source, places.items[i]) != 0) {
+            git_repository_open_bare(&inner->source, places.items[i]);
+        }
         inner->tree = tree_of_commit(inner->source, commit);
     }
     words_free(&places);

@@ -1,4 +1,6 @@
 #include "kernels/cuda/devices.h"
+#include "sys/folders.h"
+#include "sys/turn.h"
 #include "tests/support/suites.h"
 #include "tests/support/test.h"
 
@@ -60,6 +62,8 @@ static void enter_empty_folder(void)
     setenv("HOME", folder.text, 1);
     unsetenv("XDG_STATE_HOME");
     unsetenv("XDG_CACHE_HOME");
+    unsetenv("XDG_CONFIG_HOME");
+    unsetenv(TURN_VARIABLE);
 }
 
 static bool is_selected(const char *variable, const char *name)
@@ -96,15 +100,6 @@ static void add_suite(SRunner *runner, const char *name, void (*add)(Suite *suit
     srunner_add_suite(runner, suite);
 }
 
-static void remove_scratch(void)
-{
-    if (fork() == 0) {
-        execlp("rm", "rm", "-rf", scratch, NULL);
-        _exit(1);
-    }
-    wait(NULL);
-}
-
 int main(void)
 {
     const char *temporary = getenv("TMPDIR");
@@ -125,7 +120,7 @@ int main(void)
     int run = srunner_ntests_run(runner);
     int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    remove_scratch();
+    folder_remove(scratch, &error);
 
     printf("%d passed, %d failed, %d skipped\n", run - failed, failed, skipped);
     return failed > 0 || run + skipped == 0;

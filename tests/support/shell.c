@@ -85,10 +85,14 @@ void sh_until(const char *command)
     }
 }
 
+bool sh_succeeds(const char *command)
+{
+    return sh_wait(start_shell(phrase_of("%s >/dev/null 2>&1", command).text)) == 0;
+}
+
 const char *no_program(const char *name)
 {
     static struct phrase reason;
     reason = phrase_of("it needs %s", name);
-    return sh_wait(start_shell(phrase_of("command -v %s >/dev/null", name).text)) ? reason.text
-                                                                                  : NULL;
+    return sh_succeeds(phrase_of("command -v %s", name).text) ? NULL : reason.text;
 }

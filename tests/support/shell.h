@@ -34,6 +34,9 @@ char *read_file(const char *path);
 /* Makes the folders too. */
 void write_file(const char *path, const char *text);
 
+/* For use outside a test: runs a command and drops its output. */
+bool sh_succeeds(const char *command);
+
 /* "it needs NAME" if that program is not on PATH, or NULL. */
 const char *no_program(const char *name);
 

@@ -7,9 +7,10 @@
 /* clang-format off */
 #define TEST_SUITES(X)                                                                  \
     X(search) X(fallback) X(interface) X(cores)                                         \
-    X(parse) X(text) X(statistics) X(plan) X(verdict)                                   \
+    X(parse) X(text) X(statistics) X(plan) X(verdict) X(suite_file) X(floats)           \
     X(store) X(fixture) X(loop) X(replay) X(workload)                                   \
-    X(cli_run) X(cli_grind) X(cli_usage) X(cli_interrupt)
+    X(cli_run) X(cli_grind) X(cli_usage) X(cli_interrupt) X(cli_compare)                \
+    X(cli_correctness) X(cli_suite) X(cli_builds) X(cli_sandbox) X(cli_watch)
 /* clang-format on */
 
 #define DECLARE_SUITE(name) void add_##name##_tests(Suite *suite);

@@ -119,12 +119,13 @@ static int next_pair(struct source *got, struct source *expected, struct error *
         }
         if (more[0] != more[1]) {
             const struct source *shorter = sources[more[0]];
-            return fail(error, "%s %s ends after %" PRIu64 " numbers, and %s goes on",
+            return fail(error, "%s %s ends after %" PRIu64 " numbers, and %s goes on%s",
                         shorter->file->owner, shorter->file->name, shorter->reader.count,
-                        sources[more[1]]->file->owner);
+                        sources[more[1]]->file->owner,
+                        both_text ? "; a comma always separates two numbers" : "");
         }
         if ((got->element.is_word || expected->element.is_word) &&
-            strcmp(got->element.word, expected->element.word) != 0) {
+            strcasecmp(got->element.word, expected->element.word) != 0) {
             return fail(error, "line %" PRIu64 " of %s %s has '%.60s' where %s has '%.60s'",
                         got->reader.line, got->file->owner, got->file->name, got->element.word,
                         expected->file->owner, expected->element.word);

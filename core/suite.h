@@ -21,7 +21,7 @@ struct suite {
     size_t count;
 };
 
-/* `name` is for messages. Free the suite even after a failure. */
+/* `name` is for messages, and a NUL follows `bytes`. Free the suite even after a failure. */
 int suite_read(struct suite *suite, const char *name, const char *bytes, size_t size,
                const struct plan *defaults, struct error *error);
 void suite_free(struct suite *suite);

@@ -21,6 +21,8 @@ static int syntax_error(const char *name, const yaml_parser_t *parser, const cha
             line += bytes[i] == '\n';
         }
         advice = "save the file as UTF-8 text";
+    } else if (strstr(bytes, "\xc2\xa0")) {
+        advice = "the file has no-break spaces, as text copied from a page does; retype them";
     } else if (parser->problem && strstr(parser->problem, "cannot start any token")) {
         advice = "indent with spaces, not tabs, and quote a value that starts with @, % or `";
     } else if (parser->problem && strstr(parser->problem, "escape")) {

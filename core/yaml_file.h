@@ -14,7 +14,7 @@ struct yaml_file {
     unsigned long visits; /* bounds the work that aliases can multiply */
 };
 
-/* *root is NULL for an empty file. Close it even after a failure. */
+/* A NUL follows `bytes`. *root is NULL for an empty file. Close it even after a failure. */
 int yaml_file_open(struct yaml_file *file, yaml_node_t **root, const char *name, const char *bytes,
                    size_t size, struct error *error);
 void yaml_file_close(struct yaml_file *file);

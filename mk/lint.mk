@@ -11,7 +11,7 @@ lint-packages: test-packages
 lint: $(LINTED_C:%=tidy/%) $(LINTED_CUDA:%=tidy/%) | lint-packages
 	scripts/format --dry-run --Werror
 	scripts/check-includes
-	shellcheck .ci/run scripts/* tests/bench/overhead tests/bench/suite-demo
+	shellcheck .ci/run scripts/* $(addprefix tests/bench/,overhead sanitize suite-demo)
 	flake8 --max-line-length 100 tests
 
 tidy/%.c: FORCE | lint-packages

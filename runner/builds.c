@@ -191,7 +191,8 @@ static int provide(struct builds *builds, enum tree tree, struct error *error)
 static int provide_head(struct builds *builds, struct error *error)
 {
     const struct built *base = &builds->built[TREE_BASE];
-    if (!builds->base || !base->is_ready || strcmp(builds->base->commit, builds->head->commit) != 0) {
+    if (!builds->base || !base->is_ready ||
+        strcmp(builds->base->commit, builds->head->commit) != 0) {
         return provide(builds, TREE_HEAD, error);
     }
     builds->built[TREE_HEAD] = *base;

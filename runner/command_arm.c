@@ -125,6 +125,12 @@ static int run_checker(const struct command_arm *arm, struct error *error)
 {
     const struct placement *placement = &arm->comparison->placement;
     const struct capture_buffer *output = &arm->command.capture.buffers[STREAM_OUT];
+    if (output->overflowed && !strstr(placement->benchmark->check, "ABBENCH_OUTPUT")) {
+        return fail_because(error, REASON_LIMIT,
+                            "stdout is over %d MiB, too much to hand to the check; write it to a "
+                            "file, and have the check read that under $ABBENCH_OUTPUT",
+                            CAPTURE_BUFFER_BYTES >> 20);
+    }
     json_t *env = json_copy(arm->comparison->arms[SIDE_A].command.step.env);
     json_object_set(env, "ABBENCH_SEED", json_object_get(arm->command.step.env, "ABBENCH_SEED"));
     const struct step step = {"the check",

@@ -139,8 +139,12 @@ static int run_block(struct loop *loop, unsigned number)
 static const char *await_rerun(struct loop *loop, const char *disturbance)
 {
     const struct plan *plan = &loop->trial->plan;
-    if (++loop->disturbed_tries <= plan->max_reruns &&
-        seconds_since(loop->phase_started) < plan->max_time) {
+    bool may_rerun = ++loop->disturbed_tries <= plan->max_reruns;
+    bool has_time = seconds_since(loop->phase_started) < plan->max_time;
+    if (may_rerun && !has_time && trial_kept_blocks(loop->trial) >= VERDICT_MIN_BLOCKS) {
+        return STOP_TIME;
+    }
+    if (may_rerun && has_time) {
         for (unsigned tenth = 0;
              tenth < PAUSE_TENTHS * loop->disturbed_tries && !interrupt_requested(); tenth++) {
             usleep(100000);

@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MAX_OUTPUT_GIB = 16 };
+
 void outputs_free(struct outputs *outputs)
 {
     for (size_t i = 0; i < outputs->count; i++) {
@@ -51,6 +53,12 @@ static int keep_file(struct outputs *outputs, const struct placement *placement,
     int fd = workspace_open_file(placement->workspace, tree, output->name);
     if (fd < 0) {
         return fail_because(error, REASON_FAILED, "cannot read %s: %s", name, strerror(errno));
+    }
+    if (lseek(fd, 0, SEEK_END) > (off_t)MAX_OUTPUT_GIB << 30 || lseek(fd, 0, SEEK_SET) != 0) {
+        close(fd);
+        return fail_because(error, REASON_LIMIT,
+                            "%s is over %d GiB; verify it with a check instead", name,
+                            MAX_OUTPUT_GIB);
     }
     bool floats = benchmark_compares_floats(placement->benchmark);
     struct digest *digest = digest_new();

@@ -31,6 +31,7 @@ static const struct {
     {"'echo 1' 'echo 1,234' --extract '.*'", "bad_metric", "could be a decimal point"},
     {"true 'echo aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!' --fail-on '^(a|aa)+$'",
      "failed", "too costly"},
+    {"'truncate -s 17G x' 'truncate -s 17G x' --output x", "limit", "x is over 16 GiB"},
     {"true true --require-gpu", "no_gpu", "B: it must use a GPU"},
 };
 
@@ -189,6 +190,8 @@ START_TEST(output_beyond_the_buffer_is_still_read_and_compared)
         "'sh big 5 end' 'sh big 5 end' --same-output --extract '^5' --expect '^end' --warmup 0");
     assert_exits(1, COMPARE "'sh big 5 end' 'sh big 6 end' --same-output");
     assert_exits(1, COMPARE "'sh big 5 end' 'sh big 5 END' --same-output");
+    assert_exits(1, COMPARE "true 'sh big 5 ERROR' --check '! grep ERROR'");
+    ck_assert_str_eq(text_at(last.json, "runs.0.reasons.0.code"), "limit");
 }
 END_TEST
 

@@ -52,7 +52,7 @@ static const char *const texts[][3] = {
     {"inf", "1", "differ"},
     {"nan", "nan", "is nan"},
     {"1", "NaN", "against nan"},
-    {"x,y\n1,2\n", "\xef\xbb\xbf\"x\";\"y\"\r\n\r\n1.0;2E0\r\n", NULL},
+    {"x,y\n1,2\n", "\xef\xbb\xbf\"X\";\"Y\"\r\n\r\n1.0;2E0\r\n", NULL},
     {"[[1. 2.]\n [3. 4.]]", "1\t2\t3\t4", NULL},
     {"loss 1", "gain 1", "has 'loss' where A's has 'gain'"},
     {"1 error", "1 2", "has 'error' where A's has '2'"},

@@ -50,6 +50,7 @@ static const char *const mistakes[][2] = {
     {"benchmarks:\n  - run: a\n", ":1: benchmarks: expected `key: value`"},
     {"benchmarks: {'x y': {run: a}}\n", "a name has"},
     {"benchmarks: &a {<<: *a}\n", "expected `key: value`"},
+    {ONE "    unit:\xc2\xa0s\n    exact: yes\n", "no-break spaces"},
     {"just text", "expected `key: value`"},
     {"# nothing\n", "has no benchmarks"},
 };
@@ -83,12 +84,12 @@ START_TEST(files_saved_on_windows_read_the_same)
 {
     static const char text[] =
         "build: |\r\n  make\r\n  make x\r\nbenchmarks:\r\n  x:\r\n    run: a";
-    char utf16[2 * sizeof text] = "\xff\xfe";
+    char utf16[2 * sizeof text + 1] = "\xff\xfe";
     for (size_t i = 0; text[i]; i++) {
         utf16[2 + 2 * i] = text[i];
     }
     for (int variant = 0; variant < 2; variant++) {
-        assert_ok(variant ? read_bytes(utf16, sizeof utf16)
+        assert_ok(variant ? read_bytes(utf16, sizeof utf16 - 1)
                           : read_text(phrase_of("\xef\xbb\xbf%s", text).text));
         ck_assert_str_eq(suite.build, "make\nmake x\n");
         ck_assert_str_eq(suite.entries[0].benchmark.both.run, "a");

@@ -280,6 +280,16 @@ START_TEST(cuda_agrees_with_the_cpu_on_full_size_batches)
 }
 END_TEST
 
+/* Confirmed by a search from 0 with the AVX-512 kernel. */
+START_TEST(cuda_finds_a_smallest_nonce_past_32_bits)
+{
+    const uint8_t seed[SEED_BYTES] = {[SEED_BYTES - 1] = 5};
+    grind_context *context = open_target(_i);
+    ck_assert_uint_eq(search_from(context, seed, 32, 0), 8095133218);
+    close_target(context, _i);
+}
+END_TEST
+
 void add_search_tests(Suite *suite)
 {
     const int cuda = COUNT_OF(targets) - 1;
@@ -297,5 +307,6 @@ void add_search_tests(Suite *suite)
             an_endless_search_blocks_no_other_and_can_be_cancelled);
     }
     ADD_LOOP_TESTS_UNLESS(no_gpu(), suite, "cuda-large", cuda, cuda + 1,
-                          cuda_agrees_with_the_cpu_on_full_size_batches);
+                          cuda_agrees_with_the_cpu_on_full_size_batches,
+                          cuda_finds_a_smallest_nonce_past_32_bits);
 }

@@ -42,7 +42,8 @@ static struct phrase arm_name(const struct arm_record *arm, const struct arm_rec
     if (arm->commit && other->commit && strcmp(arm->commit, other->commit) != 0) {
         return phrase_of("%.8s", arm->commit);
     }
-    if (arm->command && other->command && strcmp(arm->command, other->command) != 0) {
+    if (arm->command && other->command &&
+        (!arm->backend || strcmp(arm->command, other->command) != 0)) {
         return phrase_of("%.24s", arm->command);
     }
     return phrase_of("%s", arm->backend ? arm->backend : "-");

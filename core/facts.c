@@ -152,8 +152,11 @@ static void add_gpu_readings(struct facts *facts, const json_t *gpu, const char 
         double joules =
             json_member_number(json_object_get(gpu, "joules_per_run"), side_names[side]);
         if (!isnan(joules)) {
-            add(facts, "Energy", "%c %s%s", side_letter(side), phrase_quantity(joules, "J").text,
-                side == SIDE_B ? " a run, by the GPU's counter" : "");
+            const json_t *rough =
+                json_object_get(json_object_get(gpu, "joules_are_rough"), side_names[side]);
+            add(facts, "Energy", "%c %s a run%s", side_letter(side),
+                phrase_quantity(joules, "J").text,
+                json_is_true(rough) ? " (rough: runs are short)" : "");
         }
     }
 }

@@ -12,7 +12,7 @@ install: all
 	$(call grind_pc,$(PREFIX),$(INCLUDEDIR),$(LIBDIR)) > "$(DESTDIR)$(LIBDIR)/pkgconfig/grind.pc"
 
 bundle: all test-programs $(BUILD)/grind-bench
-	@scripts/bundle $(BUILD)/abbench-bundle.tar.gz LICENSE tests/bench/overhead tests/bench/suite-demo tests/bench/sanitize \
+	@scripts/bundle $(BUILD)/abbench-bundle.tar.gz LICENSE tests/bench/suite-demo tests/bench/sanitize \
 	    $(addprefix $(BUILD)/,abbench \
 	    abbench-tests test-data fake-nvml grind-bench grind-sampler \
 	    libgrind.a libgrind.so $(GRIND_SONAME) include grind.pc) deploy $$(command -v bwrap)

@@ -2,7 +2,9 @@
 OBJCOPY ?= objcopy
 # NVCC= builds without CUDA.
 ifeq ($(origin NVCC),undefined)
-NVCC := $(shell command -v nvcc || command -v /usr/local/cuda/bin/nvcc)
+# The last build's is remembered, because `sudo make install` has another PATH.
+NVCC := $(shell command -v nvcc || command -v "$$(cat $(BUILD)/nvcc 2>/dev/null)" || \
+    command -v /usr/local/cuda/bin/nvcc)
 endif
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
@@ -46,6 +48,7 @@ compiler-packages:
 # Rewritten only when its text changes, so that changed settings rebuild everything.
 $(BUILD)/settings: FORCE | compiler-packages
 	@mkdir -p $(@D)
+	@echo '$(NVCC)' > $(@D)/nvcc
 	@echo '$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(NVCC) $(NVCC_FLAGS)' > $@.new
 	@$(replace_if_changed)
 

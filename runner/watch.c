@@ -4,16 +4,21 @@
 #include "runner/gpu_observer.h"
 #include "runner/host.h"
 #include "runner/reasons.h"
+#include "sys/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* The energy counter moves about ten times a second, so a shorter run mostly misses its ticks. */
+static const double ROUGH_ENERGY_BELOW_SECONDS = 0.5;
 
 /* Executions added up, over a block or a trial. */
 struct tally {
     struct cpu_ticks ticks_at_start;
     double max_load;
     unsigned executions[SIDES];
+    double seconds[SIDES];
     struct gpu_tally {
         struct gpu_observation merged;
         double joules[SIDES];
@@ -24,6 +29,7 @@ struct watch {
     struct gpu_observer observer;
     struct trial *trial;
     struct tally block, kept;
+    int64_t execution_started;
     bool in_use[NVML_MAX_DEVICES]; /* by either arm; what happens on the others is no concern */
     struct arm_use {
         int gpu; /* the last that it was seen on, or -1 */
@@ -80,6 +86,7 @@ void watch_begin_execution(struct watch *watch, enum side side)
 {
     bool runs_command = watch->trial->arms[side].command;
     gpu_observer_start(&watch->observer, runs_command, runs_command ? -1 : watch->arms[side].gpu);
+    watch->execution_started = clock_ns();
 }
 
 static unsigned larger(unsigned a, unsigned b)
@@ -105,6 +112,7 @@ void watch_end_execution(struct watch *watch, enum side side)
     struct arm_use *arm = &watch->arms[side];
     bool used = false;
     bool unclear = false;
+    watch->block.seconds[side] += seconds_since(watch->execution_started);
     gpu_observer_stop(&watch->observer);
     watch->block.executions[side]++;
     for (unsigned i = 0; i < gpu_count(watch); i++) {
@@ -143,6 +151,11 @@ static json_t *reading_json(unsigned reading)
     return reading ? json_integer(reading) : json_null();
 }
 
+static bool energy_is_rough(const struct tally *tally, enum side side)
+{
+    return tally->seconds[side] < ROUGH_ENERGY_BELOW_SECONDS * tally->executions[side];
+}
+
 static json_t *gpu_json(const struct watch *watch, const struct tally *tally, unsigned index)
 {
     const struct nvml_device *device = nvml_device(watch->observer.nvml, index);
@@ -154,13 +167,16 @@ static json_t *gpu_json(const struct watch *watch, const struct tally *tally, un
         }
     }
     /* clang-format off */
-    return json_pack("{so so so so so so s{so so}}",
+    return json_pack("{so so so so so so s{sb sb} s{so so}}",
                      "uuid", json_of_text(device->uuid),
                      "name", json_of_text(device->name),
                      "min_sm_mhz", reading_json(gpu->merged.min_mhz),
                      "max_sm_mhz", reading_json(gpu->merged.max_mhz),
                      "max_temperature_c", reading_json(gpu->merged.max_temperature_c),
                      "throttle_reasons", reasons,
+                     "joules_are_rough",
+                         "a", energy_is_rough(tally, SIDE_A),
+                         "b", energy_is_rough(tally, SIDE_B),
                      "joules_per_run",
                          "a", json_of_number(gpu->joules[SIDE_A] / tally->executions[SIDE_A]),
                          "b", json_of_number(gpu->joules[SIDE_B] / tally->executions[SIDE_B]));
@@ -207,6 +223,7 @@ void watch_end_block(struct watch *watch, struct block *block)
     }
     watch->kept.max_load = fmax(watch->kept.max_load, tally->max_load);
     for (int side = 0; side < SIDES && !block->set_aside; side++) {
+        watch->kept.seconds[side] += tally->seconds[side];
         watch->kept.executions[side] += tally->executions[side];
         for (unsigned i = 0; i < gpu_count(watch); i++) {
             merge(&watch->kept.gpus[i].merged, &tally->gpus[i].merged);

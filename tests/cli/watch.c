@@ -42,6 +42,7 @@ START_TEST(an_arms_own_children_label_it_and_disturb_nothing)
     ck_assert_str_eq(text_at(run, "machine.gpus.0.throttle_reasons.0"), "power cap");
     ck_assert_double_eq(number_at(run, "machine.gpus.0.joules_per_run.a"), 0);
     ck_assert_double_eq(number_at(run, "machine.gpus.0.joules_per_run.b"), 7);
+    ck_assert(json_is_boolean(at(run, "machine.gpus.0.joules_are_rough.a")));
     ck_assert_double_eq(number_at(run, "blocks.0.readings.gpus.0.max_sm_mhz"), 1980);
     ck_assert_double_ge(number_at(run, "machine.steal_pct"), 0);
     ck_assert_uint_eq(json_array_size(at(run, "blocks")), 1);

@@ -188,16 +188,16 @@ static int open_source(struct level *inner, const struct level *outer, git_submo
     struct words places = {0};
     words_add(&places, "%smodules/%s", git_repository_path(outer->source), name);
     words_add(&places, "%smodules/%s", git_repository_commondir(outer->source), name);
+    size_t git_folders = places.count;
     if (work_tree) {
         words_add(&places, "%s%s", work_tree, git_submodule_path(submodule));
     }
     for (size_t i = 0; i < places.count && !inner->tree; i++) {
         git_repository_free(inner->source);
         inner->source = NULL;
-        /* A submodule that was removed keeps its objects, and has no work tree. */
-        if (git_repository_open(&inner->source, places.items[i]) != 0) {
-            git_repository_open_bare(&inner->source, places.items[i]);
-        }
+        /* As bare, because a submodule that was removed keeps its objects and has no work tree. */
+        (i < git_folders ? git_repository_open_bare : git_repository_open)(&inner->source,
+                                                                           places.items[i]);
         inner->tree = tree_of_commit(inner->source, commit);
     }
     words_free(&places);

@@ -20,11 +20,15 @@ static const char toolchain_script[] =
     "CGO_[A-Z_]*|CMAKE_[A-Z_]*|CUDA_(HOME|PATH|ARCHS)|CUDAARCHS|CPATH|LIBRARY_PATH|"
     "PKG_CONFIG_PATH)=' | grep -Ev '^(MAKEFLAGS|MFLAGS|[A-Z_]*TOKEN)=' | sort";
 
+const struct revision *builds_revision(const struct builds *builds, enum tree tree)
+{
+    return tree == TREE_BASE ? builds->base : builds->head;
+}
+
 static void say(const struct builds *builds, const char *doing, enum tree tree, const char *after)
 {
-    const struct revision *revision = tree == TREE_BASE ? builds->base : builds->head;
-    char *message =
-        format_text("%s the %s (%.10s)%s", doing, side_words[tree], revision->commit, after);
+    char *message = format_text("%s the %s (%.10s)%s", doing, side_words[tree],
+                                builds_revision(builds, tree)->commit, after);
     builds->on_message(message);
     free(message);
 }
@@ -74,7 +78,7 @@ static struct digest_text key_of(const struct builds *builds, enum tree tree, bo
     struct digest *key = digest_new();
     digest_add_text(key, builds->recipe.hex);
     digest_add_text(key, side_words[tree]);
-    digest_add_text(key, (tree == TREE_BASE ? builds->base : builds->head)->commit);
+    digest_add_text(key, builds_revision(builds, tree)->commit);
     digest_add_text(key, on_base ? builds->built[TREE_BASE].key.hex : NULL);
     return digest_finish(key);
 }
@@ -84,8 +88,7 @@ static int check_out(struct builds *builds, enum tree tree, bool on_base, struct
     struct workspace *workspace = builds->workspace;
     static const struct revision nothing = {"", ""};
     char *mirrors = format_text("%s/mirrors", builds->cache.folder);
-    struct checkout checkout = {workspace_path(workspace, tree),
-                                tree == TREE_BASE ? builds->base : builds->head,
+    struct checkout checkout = {workspace_path(workspace, tree), builds_revision(builds, tree),
                                 on_base ? builds->base : NULL, .mirror_folder = mirrors};
     if (workspace->sandbox) {
         checkout.trusted = builds->base ? builds->base : &nothing;
@@ -126,8 +129,7 @@ static int blame(const struct builds *builds, enum tree tree, const char *failur
                  struct error *error)
 {
     return fail_because(error, REASON_BUILD_FAILED, "the %s (%.10s) %s: %s", side_words[tree],
-                        (tree == TREE_BASE ? builds->base : builds->head)->commit, failure,
-                        error->message);
+                        builds_revision(builds, tree)->commit, failure, error->message);
 }
 
 static void warn_of_pointers(const struct builds *builds, enum tree tree)

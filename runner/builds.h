@@ -34,6 +34,8 @@ struct builds {
  */
 int builds_make(struct builds *builds, bool with_base, bool with_head_copy, struct error *error);
 
+const struct revision *builds_revision(const struct builds *builds, enum tree tree);
+
 void builds_free(struct builds *builds);
 
 #endif

@@ -97,7 +97,7 @@ static void record_trees(struct trial *trial, const struct placement *placement,
 {
     for (int side = 0; side < SIDES; side++) {
         bool is_base = placement->trees[side] == TREE_BASE;
-        const struct revision *revision = is_base ? builds->base : builds->head;
+        const struct revision *revision = builds_revision(builds, placement->trees[side]);
         const json_t *facts = builds->built[is_base ? TREE_BASE : TREE_HEAD].facts;
         const char *lfs_warning = json_member_text(facts, "lfs", NULL);
         struct arm_record *arm = &trial->arms[side];

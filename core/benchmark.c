@@ -148,16 +148,21 @@ struct arm_settings benchmark_arm(const struct benchmark *benchmark, enum side s
 {
     const struct arm_settings *own = &benchmark->arms[side];
     const struct arm_settings *both = &benchmark->both;
-    json_t *env = json_object();
-    json_object_update(env, both->env);
-    json_object_update(env, own->env);
     /* A baseline is often the very thing that runs without the GPU. */
     return (struct arm_settings){own->run ? own->run : both->run,
                                  own->setup ? own->setup : both->setup,
                                  own->prepare ? own->prepare : both->prepare,
                                  own->backend ? own->backend : both->backend,
-                                 env,
+                                 NULL,
                                  own->require_gpu || (both->require_gpu && side == SIDE_B)};
+}
+
+json_t *benchmark_arm_env(const struct benchmark *benchmark, enum side side)
+{
+    json_t *env = json_object();
+    json_object_update(env, benchmark->both.env);
+    json_object_update(env, benchmark->arms[side].env);
+    return env;
 }
 
 bool benchmark_compares_floats(const struct benchmark *benchmark)
@@ -178,8 +183,9 @@ static const char *arms_problem(const struct benchmark *benchmark)
     bool has_command[SIDES];
     for (int side = 0; side < SIDES; side++) {
         struct arm_settings arm = benchmark_arm(benchmark, side);
-        bool needs_command = arm.setup || arm.prepare || json_object_size(arm.env) > 0 ||
-                             arm.require_gpu || benchmark->fail_on || benchmark->expect;
+        bool needs_command = arm.setup || arm.prepare || benchmark->both.env ||
+                             benchmark->arms[side].env || arm.require_gpu || benchmark->fail_on ||
+                             benchmark->expect;
         has_command[side] = arm.run != NULL;
         if (!arm.run && !benchmark->workload) {
             problem =
@@ -190,7 +196,6 @@ static const char *arms_problem(const struct benchmark *benchmark)
             problem = "a built-in workload runs no command, so setup, prepare, env, require_gpu, "
                       "fail_on and expect do not apply; remove them";
         }
-        json_decref(arm.env);
     }
     if (!problem && has_command[SIDE_A] != has_command[SIDE_B]) {
         return "only one arm has a `run` command; give one to both";

@@ -80,8 +80,11 @@ int benchmark_check(const struct benchmark *benchmark, struct error *error);
 /* Its plan, not yet finished. Exact counts need only one block. */
 struct plan benchmark_plan(const struct benchmark *benchmark);
 
-/* The arm's own settings over those for both. Only `env` is the caller's, to release. */
+/* The arm's own settings over those for both. Borrowed, and without `env`. */
 struct arm_settings benchmark_arm(const struct benchmark *benchmark, enum side side);
+
+/* The arm's variables over those for both, as a new object. */
+json_t *benchmark_arm_env(const struct benchmark *benchmark, enum side side);
 
 bool benchmark_compares_outputs(const struct benchmark *benchmark);
 bool benchmark_compares_floats(const struct benchmark *benchmark);

@@ -22,7 +22,6 @@ static int resolve_workload(const struct workload **workload, struct backend *ba
     for (int side = 0; side < SIDES; side++) {
         struct arm_settings arm = benchmark_arm(benchmark, side);
         const char *otherwise = side == SIDE_B && !by_sampler ? "cuda" : "cpu";
-        json_decref(arm.env);
         if (backend_parse_for_arm(&backends[side], arm.backend ? arm.backend : otherwise, error) <
             0) {
             return -1;

@@ -31,7 +31,6 @@ static bool either_needs_shell(const struct benchmark *benchmark)
     for (int side = 0; side < SIDES; side++) {
         struct arm_settings arm = benchmark_arm(benchmark, side);
         needed |= process_needs_shell(arm.run);
-        json_decref(arm.env);
     }
     return needed;
 }
@@ -53,6 +52,7 @@ int command_open(struct timed_command *command, const struct placement *placemen
     const struct benchmark *benchmark = placement->benchmark;
     command->workspace = placement->workspace;
     command->settings = benchmark_arm(benchmark, side);
+    command->settings.env = benchmark_arm_env(benchmark, side);
     command->record = &trial->arms[side];
     command->step = (struct step){
         "the command",          command->settings.run,        !either_needs_shell(benchmark),

@@ -73,6 +73,7 @@ START_TEST(limits_are_inherited_wherever_they_stand_and_anchors_merge)
     ck_assert(x->plan.warmup == 4 && y->plan.warmup == 0 && y->plan.timeout == 5);
     ck_assert(y->against_itself && y->outputs.count == 2);
     struct arm_settings arm = benchmark_arm(y, SIDE_B);
+    arm.env = benchmark_arm_env(y, SIDE_B);
     ck_assert_str_eq(arm.run, "b");
     ck_assert_str_eq(text_at(arm.env, "K"), "1");
     ck_assert_str_eq(text_at(arm.env, "L"), "3");
